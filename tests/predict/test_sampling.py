@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from wvlib import Corpus, cooccurrence
-from wvlib.predict._kernels import draw_outputs
-from wvlib.predict._sampling import alias_table, cut_into_pieces, draw_windows
+from wvlib.predict._sampling import alias_table, cut_into_pieces, draw_outputs, draw_windows
 
 
 def pair_counts(corpus, window, keep):
@@ -47,8 +46,17 @@ def test_words_are_dropped_before_windows_are_taken():
 @given(st.lists(st.integers(0, 5000), min_size=1, max_size=12).filter(any))
 def test_noise_follows_count_to_the_three_quarters(counts):
     counts = np.array(counts)
-    evenly = (np.arange(20_000).reshape(-1, 2) + 0.5) / 20_000
-    outputs = draw_outputs(np.full(10_000, 7, np.int32), evenly, *alias_table(counts))
-    shares = np.bincount(outputs[:, 1:].ravel(), minlength=len(counts)) / 20_000
-    assert_allclose(shares, counts**0.75 / (counts**0.75).sum(), atol=1e-3)
-    assert (outputs[:, 0] == 7).all()
+    rng = np.random.default_rng(0)
+    outputs = draw_outputs(np.full(8000, 7, np.int32), 50, alias_table(counts), rng)
+    shares = np.bincount(outputs[:, 1:].ravel(), minlength=len(counts)) / outputs[:, 1:].size
+    assert_allclose(shares, counts**0.75 / (counts**0.75).sum(), atol=0.01)
+    assert not shares[counts == 0].any() and (outputs[:, 0] == 7).all()
+
+
+def test_noise_is_shared_by_eight_windows_that_lie_apart():
+    centres = np.arange(1300, dtype=np.int32)
+    outputs = draw_outputs(centres, 5, alias_table(np.ones(1000)), np.random.default_rng(0))
+    assert outputs.shape == (1300, 6) and (outputs[:, 0] == centres).all()
+    for noise in outputs[:1280:37, 1:]:
+        users = np.flatnonzero((outputs[:, 1:] == noise).all(axis=1))
+        assert np.diff(users).tolist() == [16] * 7

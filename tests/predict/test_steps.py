@@ -11,15 +11,18 @@ from numpy.testing import assert_allclose
 from wvlib import objectives
 from wvlib.predict import _full_softmax, _kernels
 from wvlib.predict._sampling import Windows
-from wvlib.predict._training import padded
+from wvlib.predict._training import LANES, padded, strip_width
 from wvlib.predict.glove import _CELL
 
 # Words repeat within a window, noise words repeat, and some noise equals the real word.
 WORDS = np.array([0, 1, 2, 1, 3, 4], dtype=np.int32)
-WINDOWS = Windows(WORDS, np.array([0, 2, 5]), np.array([0, 0, 3]), np.array([2, 5, 6]))
-CONTEXTS = [[1], [0, 1, 1, 3], [1, 3]]
-OUTPUTS = np.array([[0, 3, 4, 5], [2, 5, 5, 2], [4, 0, 4, 1]], dtype=np.int32)
-RATES = np.array([0.3, 0.2, 0.1], dtype=np.float32)
+WINDOWS = Windows(WORDS, np.array([0, 2, 5, 2]), np.array([0, 0, 2, 1]), np.array([2, 5, 6, 4]))
+CONTEXTS = [[1], [0, 1, 1, 3], [2, 1, 3], [1, 1]]
+OUTPUTS = np.array(
+    [[0, 3, 4, 5, 1, 2, 3], [2, 5, 5, 2, 0, 5, 1], [4, 0, 4, 1, 3, 3, 2], [2, 0, 1, 3, 4, 5, 0]],
+    dtype=np.int32,
+)
+RATES = np.array([0.3, 0.2, 0.1, 0.2], dtype=np.float32)
 TABLE_ERROR = 1.5e-3  # the kernels look up the sigmoid
 
 
@@ -39,23 +42,58 @@ def negative_step(V, U, groups, outputs, rate, divide=True):
     return sum(result[0] for result in results)
 
 
-@pytest.mark.parametrize("dim", [5, 100])
-@pytest.mark.parametrize("model", ["skip-gram", "true", "undivided"])
-def test_negative_sampling_kernels(model, dim):
-    V, U, fast_V, fast_U = matrices(dim)
-    expected = 0
-    for context, outputs, rate in zip(CONTEXTS, OUTPUTS, RATES, strict=True):
-        groups = [[word] for word in context] if model == "skip-gram" else [context]
-        expected += negative_step(V, U, groups, outputs, rate, model == "true")
-    samples = (fast_V, fast_U, WINDOWS, OUTPUTS, RATES)
-    if model == "skip-gram":
-        loss = _kernels.skip_gram(fast_V.shape[1])(*samples)
+def run_kernel(model, V, U, windows, outputs, rates):
+    """The loss and the new V and U. `model` is a CBOW gradient, or skip-gram's group size."""
+    dim, is_cbow = V.shape[1], isinstance(model, str)
+    V, U = (padded(matrix, strip_width(dim) if is_cbow else LANES) for matrix in (V, U))
+    if is_cbow:
+        loss = _kernels.cbow(V.shape[1])(V, U, windows, outputs, rates, model == "true")
     else:
-        loss = _kernels.cbow(fast_V.shape[1])(*samples, model == "true")
-    assert loss == pytest.approx(expected, rel=TABLE_ERROR)
-    assert_allclose(fast_V, padded(V), atol=TABLE_ERROR)
-    assert_allclose(fast_U, padded(U), atol=TABLE_ERROR)
-    assert np.abs(V - matrices(dim)[0]).max() > 30 * TABLE_ERROR
+        loss = _kernels.skip_gram(V.shape[1], model)(V, U, windows, outputs, rates)
+    assert not V[:, dim:].any() and not U[:, dim:].any()
+    return loss, V[:, :dim], U[:, :dim]
+
+
+def run_numpy(model, V, U, contexts, outputs, rates):
+    V, U, loss = V.copy(), U.copy(), 0
+    for context, row, rate in zip(contexts, outputs, rates, strict=True):
+        groups = [context] if isinstance(model, str) else [[word] for word in context]
+        loss += negative_step(V, U, groups, row, rate, model == "true")
+    return loss, V, U
+
+
+@pytest.mark.parametrize("dim", [5, 100, 300])
+@pytest.mark.parametrize("model", [3, 4, "true", "undivided"])
+def test_a_long_step_is_exact_when_it_fits_one_tile(model, dim):
+    V, U = matrices(dim)[:2]
+    windows = Windows(WORDS, np.array([1, 4]), np.array([0, 3]), np.array([3, 6]))
+    samples = (np.array([[1, 3, 5], [3, 0, 1]], dtype=np.int32), RATES[:2])
+    fast = run_kernel(model, V, U, windows, *samples)
+    plain = run_numpy(model, V, U, [[0, 2], [1, 4]], *samples)
+    assert fast[0] == pytest.approx(plain[0], rel=TABLE_ERROR)
+    assert_allclose(fast[1:], plain[1:], atol=TABLE_ERROR)
+    assert np.abs(V - plain[1]).max() > 10 * TABLE_ERROR
+
+
+@pytest.mark.parametrize("n_outputs", range(2, 8))
+@pytest.mark.parametrize("dim", [5, 100, 300])
+@pytest.mark.parametrize("model", [3, 4, "true", "undivided"])
+def test_short_steps_follow_the_gradient(model, dim, n_outputs):
+    """The kernels move vectors in the course of a window. That matters less as the rate shrinks."""
+    before = matrices(dim)[:2]
+    samples = (OUTPUTS[:, :n_outputs].copy(), RATES / 100)
+    fast = run_kernel(model, *before, WINDOWS, *samples)
+    plain = run_numpy(model, *before, CONTEXTS, *samples)
+    assert fast[0] == pytest.approx(plain[0], rel=0.01)
+    for start, ours, expected in zip(before, fast[1:], plain[1:], strict=True):
+        error, moved = (np.linalg.norm(x - expected, axis=1) for x in (ours, start))
+        assert moved.max() > 1e-3 and (error <= 0.03 * moved + 1e-6).all()
+
+
+def test_every_width_is_whole_strips_with_little_padding():
+    for dim in range(1, 2049):
+        width = padded(np.zeros((1, dim)), strip_width(dim)).shape[1]
+        assert width % strip_width(width) == 0 and 0 <= width - dim < 32
 
 
 @pytest.mark.parametrize("model", ["skip-gram", "true", "undivided"])
@@ -103,7 +141,7 @@ import wvlib
 from wvlib.predict import _kernels as k
 for model in wvlib.SkipGram, wvlib.CBOW, wvlib.GloVe:
     model(dim=8, subsample=None).fit([["a", "b"]])
-kernels = [k.draw_outputs, k.skip_gram(8), k.cbow(8), k.glove(8)]
+kernels = [k.skip_gram(8, 3), k.cbow(8), k.glove(8)]
 print(sum(len(kernel.stats.cache_misses) for kernel in kernels))
 """
     runs = [subprocess.check_output([sys.executable, "-c", program], text=True) for _ in range(2)]

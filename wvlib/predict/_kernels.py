@@ -1,7 +1,7 @@
 """The training loops, compiled by numba.
 
-Read them beside `objectives`. `load(V, i, width)` is V[i] and `store(V, i, row)` is V[i] = row;
-V and U hold the input and the output vectors. Each kernel is compiled for one row width.
+Read them beside `objectives`. V and U hold the input and the output vectors. `load(V, i, c, n)` is
+V[i, c : c + n], and `store(V, i, c, row)` writes it back. Each kernel is compiled for one width.
 """
 
 from collections.abc import Callable
@@ -13,8 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..text.corpus import Ids
+from ._products import dots, move
 from ._rows import dot, load, prefetch, store, zeros
 from ._sampling import Windows
+from ._training import strip_width
 
 Floats = NDArray[np.float32]
 Kernel = Callable[..., Any]
@@ -28,32 +30,15 @@ _SOFTPLUS = np.log1p(np.exp(_SCORES)).astype(np.float32)
 _AHEAD, _WORDS_AHEAD = 2, 8
 
 
-def _compiled(function: Kernel, width: int = 0) -> Kernel:
+def _compiled(function: Kernel, *sizes: int) -> Kernel:
     """Compile `function` on its first call, and keep the result on disk for later runs."""
-    function.__qualname__ += f"_{width}"  # or all widths would share one name in the cache
+    function.__qualname__ += "".join(f"_{n}" for n in sizes)  # or all would share one cached name
     options = {"nogil": True, "fastmath": {"contract"}, "error_model": "numpy"}
     try:
         kernel: Kernel = numba.njit(function, cache=True, **options)
     except RuntimeError:  # there is no folder that numba may write to
         kernel = numba.njit(function, **options)
     return kernel
-
-
-@_compiled
-def draw_outputs(centres: Ids, uniform: NDArray[np.float64], share: Floats, words: Ids) -> Ids:
-    """Shape (windows, 1 + k): each centre word, then k noise words from an `alias_table`.
-
-    `uniform` has shape (windows, k): one random number in [0, 1) for each noise word.
-    """
-    outputs = np.empty((len(centres), 1 + uniform.shape[1]), dtype=np.int32)
-    for t in range(len(centres)):
-        outputs[t, 0] = centres[t]
-        for k in range(uniform.shape[1]):
-            place = uniform[t, k] * len(share)
-            glass = int(place)
-            # Which of the glass's two words? Indexing beats an `if` that is a coin toss.
-            outputs[t, 1 + k] = words[glass, int(place - glass >= share[glass])]
-    return outputs
 
 
 @numba.njit(inline="always")
@@ -68,89 +53,94 @@ def _error_and_loss(score: float, k: int, outputs: Ids, t: int) -> tuple[np.floa
     return _SIGMOID[i], _SOFTPLUS[i]
 
 
+@numba.njit(inline="always")
+def _context(windows: Windows, t: int, room: Ids) -> Ids:
+    """The words of window t without its centre, written at the start of `room`."""
+    words, centre, first, stop = windows
+    n = stop[t] - first[t] - 1
+    for j in range(n):
+        room[j] = words[first[t] + j + (first[t] + j >= centre[t])]
+    return room[:n]
+
+
 @cache
-def skip_gram(width: int) -> Kernel:
-    """Each context word tells the centre from the noise. One gradient step per window."""
+def skip_gram(width: int, group: int) -> Kernel:
+    """Each context word tells the centre from the noise. One step for each `group` outputs."""
 
     def train(V: Floats, U: Floats, windows: Windows, outputs: Ids, rates: Floats) -> float:
-        words, centre, first, stop = windows
         n_windows, n_outputs = outputs.shape
-        context = np.empty((stop - first).max(), dtype=np.int32)
-        scores = np.empty((len(context), n_outputs), dtype=np.float32)
-        errors = np.empty_like(scores)
-        d_v = np.empty((len(context), width), dtype=np.float32)
+        room = np.empty((windows.stop - windows.first).max(), dtype=np.int32)
+        scores = np.empty((len(room), group), dtype=np.float32)
+        steps = np.empty_like(scores)
         total = 0.0
         for t in range(n_windows):
+            prefetch(V, outputs[min(t + _WORDS_AHEAD, n_windows - 1), 0], 0, width)
             soon = min(t + _AHEAD, n_windows - 1)
-            prefetch(V, words[centre[min(t + _WORDS_AHEAD, n_windows - 1)]], width)
+            context = _context(windows, t, room)
 
-            n = stop[t] - first[t] - 1
-            for j in range(n):
-                context[j] = words[first[t] + j + (first[t] + j >= centre[t])]
-
-            for j in range(n):  # score = u·v
-                v = load(V, context[j], width)
-                for k in range(n_outputs):
-                    scores[j, k] = dot(load(U, outputs[t, k], width), v)
-            for k in range(n_outputs):  # error = σ(score) - label
-                prefetch(U, outputs[soon, k], width)
-                for j in range(n):
-                    errors[j, k], loss = _error_and_loss(scores[j, k], k, outputs, t)
-                    total += loss
-            for j in range(n):  # ∂loss/∂v = Σ error u
-                gradient = zeros(width)
-                for k in range(n_outputs):
-                    gradient = gradient + errors[j, k] * load(U, outputs[t, k], width)
-                store(d_v, j, gradient)
-            for k in range(n_outputs):  # ∂loss/∂u = Σ error v
-                u = load(U, outputs[t, k], width)
-                for j in range(n):
-                    u = u + -rates[t] * errors[j, k] * load(V, context[j], width)
-                store(U, outputs[t, k], u)
-            for j in range(n):
-                store(V, context[j], load(V, context[j], width) - rates[t] * load(d_v, j, width))
+            for start in range(0, n_outputs, group):
+                targets = outputs[t, start : start + group]
+                dots(V, context, U, targets, scores, width, group)  # score = u·v
+                for k in range(len(targets)):
+                    prefetch(U, outputs[soon, start + k], 0, width)
+                    for j in range(len(context)):  # error = σ(score) - label
+                        error, loss = _error_and_loss(scores[j, k], start + k, outputs, t)
+                        steps[j, k] = -rates[t] * error
+                        total += loss
+                # ∂loss/∂v = Σ error u, and ∂loss/∂u = Σ error v
+                move(V, context, U, targets, steps, width, group)
         return total
 
-    return _compiled(train, width)
+    return _compiled(train, width, group)
 
 
 @cache
 def cbow(width: int) -> Kernel:
-    """The mean of the context tells the centre from the noise. One gradient step per window."""
+    """The mean of the context tells the centre from the noise. One gradient step per window.
+
+    A whole vector is too long for the processor's registers, so it goes a strip at a time.
+    """
+    strip = strip_width(width)
 
     def train(
         V: Floats, U: Floats, windows: Windows, outputs: Ids, rates: Floats, divide: bool
     ) -> float:
-        words, centre, first, stop = windows
         n_windows, n_outputs = outputs.shape
-        scores = np.empty(n_outputs, dtype=np.float32)
+        room = np.empty((windows.stop - windows.first).max(), dtype=np.int32)
+        mean = np.empty((1, width), dtype=np.float32)
+        scores = np.zeros(n_outputs, dtype=np.float32)
         errors = np.empty_like(scores)
         total = 0.0
         for t in range(n_windows):
-            soon = min(t + _AHEAD, n_windows - 1)
-            prefetch(V, words[centre[min(t + _WORDS_AHEAD, n_windows - 1)]], width)
+            later, soon = min(t + _WORDS_AHEAD, n_windows - 1), min(t + _AHEAD, n_windows - 1)
+            context = _context(windows, t, room)
+            n, rate = len(context), rates[t]
 
-            n = stop[t] - first[t] - 1
-            h = zeros(width)
-            for j in range(first[t], stop[t] - 1):  # h = the mean of the context
-                h = h + load(V, words[j + (j >= centre[t])], width)
-            h = 1 / n * h
+            for c in range(0, width, strip):
+                prefetch(V, outputs[later, 0], c, strip)
+                h = zeros(strip)
+                for j in range(n):  # h = the mean of the context
+                    h = h + load(V, context[j], c, strip)
+                h = 1 / n * h
+                store(mean, 0, c, h)
+                for k in range(n_outputs):  # score = u·h
+                    scores[k] += dot(load(U, outputs[t, k], c, strip), h)
 
-            for k in range(n_outputs):  # score = u·h
-                scores[k] = dot(load(U, outputs[t, k], width), h)
             for k in range(n_outputs):  # error = σ(score) - label
                 errors[k], loss = _error_and_loss(scores[k], k, outputs, t)
+                scores[k] = 0
                 total += loss
-            d_h = zeros(width)
-            for k in range(n_outputs):  # ∂loss/∂h = Σ error u
-                d_h = d_h + errors[k] * load(U, outputs[t, k], width)
-            for k in range(n_outputs):  # ∂loss/∂u = error h
-                prefetch(U, outputs[soon, k], width)
-                store(U, outputs[t, k], load(U, outputs[t, k], width) - rates[t] * errors[k] * h)
-            step = (rates[t] / n if divide else rates[t]) * d_h  # ∂loss/∂v = ∂loss/∂h / n
-            for j in range(first[t], stop[t] - 1):
-                word = words[j + (j >= centre[t])]
-                store(V, word, load(V, word, width) - step)
+
+            for c in range(0, width, strip):
+                h, d_h = load(mean, 0, c, strip), zeros(strip)
+                for k in range(n_outputs):
+                    prefetch(U, outputs[soon, k], c, strip)
+                    u = load(U, outputs[t, k], c, strip)
+                    d_h = d_h + errors[k] * u  # ∂loss/∂h = Σ error u
+                    store(U, outputs[t, k], c, u - rate * errors[k] * h)  # ∂loss/∂u = error h
+                step = (rate / n if divide else rate) * d_h  # ∂loss/∂v = ∂loss/∂h / n
+                for j in range(n):
+                    store(V, context[j], c, load(V, context[j], c, strip) - step)
         return total
 
     return _compiled(train, width)
@@ -176,11 +166,11 @@ def glove(width: int) -> Kernel:
         total = 0.0
         for t in range(len(cells)):
             soon = cells[min(t + _WORDS_AHEAD, len(cells) - 1)]
-            prefetch(V, soon["word"], width)
-            prefetch(U, soon["context"], width)
+            prefetch(V, soon["word"], 0, width)
+            prefetch(U, soon["context"], 0, width)
 
             i, j, weight = cells[t]["word"], cells[t]["context"], cells[t]["weight"]
-            v, u = load(V, i, width), load(U, j, width)
+            v, u = load(V, i, 0, width), load(U, j, 0, width)
             error = dot(v, u) + biases[0, i] + biases[1, j] - cells[t]["log_count"]
             total += weight * error**2
             slope = 2 * weight * error  # ∂loss/∂v = slope u, and ∂loss/∂u = slope v
@@ -189,8 +179,8 @@ def glove(width: int) -> Kernel:
             history[1, j] += slope**2 * dot(v, v) / dim
             history[2, i] += slope**2
             history[3, j] += slope**2
-            store(V, i, v - rate / np.sqrt(history[0, i]) * slope * u)
-            store(U, j, u - rate / np.sqrt(history[1, j]) * slope * v)
+            store(V, i, 0, v - rate / np.sqrt(history[0, i]) * slope * u)
+            store(U, j, 0, u - rate / np.sqrt(history[1, j]) * slope * v)
             biases[0, i] -= rate / np.sqrt(history[2, i]) * slope
             biases[1, j] -= rate / np.sqrt(history[3, j]) * slope
         return total

@@ -1,10 +1,11 @@
 """Fast rows for the kernels. This file is machinery: there are no word vectors to learn here.
 
-Inside compiled code, ``v = load(matrix, i, width)`` is a row that supports `+`, `-`, `number * v`
-and `dot`, like a NumPy array. An array expression would allocate memory at every step. A row is
-instead a fixed number of 8-float SIMD values, which the compiler keeps in registers.
+Inside compiled code, ``v = load(matrix, i, 0, width)`` is a row that supports `+`, `-`,
+`number * v` and `dot`, like a NumPy array. An array expression would allocate memory at every step.
+A row is instead a fixed number of 8-float SIMD values, which the compiler keeps in registers.
 
-numba notices changes only in a kernel's own file: after editing this one, delete __pycache__.
+numba notices changes only in a kernel's own file: after editing this one or `_products`,
+delete __pycache__.
 """
 
 import operator
@@ -19,8 +20,8 @@ from numba.extending import intrinsic, models, overload, register_model
 
 from ._training import LANES
 
-_BLOCK, _INT = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
-_FUSE = ("contract",)  # lets a multiplication and an addition become one instruction
+BLOCK, _INT = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
+FUSE = ("contract",)  # lets a multiplication and an addition become one instruction
 
 
 class Row(types.Type):  # type: ignore[misc]
@@ -32,30 +33,49 @@ class Row(types.Type):  # type: ignore[misc]
 @register_model(Row)
 class _RowModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, row: Row) -> None:
-        super().__init__(manager, row, ir.ArrayType(_BLOCK, row.width // LANES))
+        super().__init__(manager, row, ir.ArrayType(BLOCK, row.width // LANES))
 
 
 def _blocks(builder: Any, row: Any) -> list[Any]:
     return cgutils.unpack_tuple(builder, row)  # type: ignore[no-any-return]
 
 
+def address(builder: Any, matrix: Any, i: Any, column: Any = None) -> Any:
+    """Where matrix[i, column] lies in memory."""
+    n_columns = builder.extract_value(matrix.shape, 1)
+    row = builder.gep(matrix.data, [builder.mul(builder.sext(i, n_columns.type), n_columns)])
+    return row if column is None else builder.gep(row, [column])
+
+
 def _addresses(context: Any, builder: Any, signature: Any, args: Any, width: int) -> list[Any]:
-    """Where the blocks of row args[1] of matrix args[0] lie in memory."""
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    i = context.cast(builder, args[1], signature.args[1], types.intp)
-    row = builder.bitcast(builder.gep(data, [builder.mul(i, i.type(width))]), _BLOCK.as_pointer())
+    """Where the blocks lie, for the arguments (matrix, i, column, ...)."""
+    matrix = context.make_array(signature.args[0])(context, builder, args[0])
+    row = builder.bitcast(address(builder, matrix, args[1], args[2]), BLOCK.as_pointer())
     return [builder.gep(row, [_INT(block)]) for block in range(width // LANES)]
 
 
+def spread(builder: Any, number: Any) -> Any:
+    """A block with `number` in every lane."""
+    one = builder.insert_element(BLOCK(None), number, _INT(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(_INT, LANES)(None))
+
+
+def sum_lanes(builder: Any, block: Any) -> Any:
+    for step in (4, 2, 1):
+        lanes = ir.VectorType(_INT, LANES)([lane ^ step for lane in range(LANES)])
+        block = builder.fadd(block, builder.shuffle_vector(block, block, lanes))
+    return builder.extract_element(block, _INT(0))
+
+
 @intrinsic(prefer_literal=True)
-def load(_: Any, matrix: Any, i: Any, width: Any) -> Any:
-    """matrix[i]. `width` must be a constant."""
+def load(_: Any, matrix: Any, i: Any, column: Any, width: Any) -> Any:
+    """matrix[i, column : column + width]. `width` must be a constant."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         places = _addresses(context, builder, signature, args, width.literal_value)
         return cgutils.pack_array(builder, [builder.load(place, align=4) for place in places])
 
-    return Row(width.literal_value)(matrix, i, width), build
+    return Row(width.literal_value)(matrix, i, column, width), build
 
 
 @intrinsic(prefer_literal=True)
@@ -66,30 +86,30 @@ def zeros(_: Any, width: Any) -> Any:
 
 
 @intrinsic
-def store(_: Any, matrix: Any, i: Any, row: Any) -> Any:
-    """matrix[i] = row."""
+def store(_: Any, matrix: Any, i: Any, column: Any, row: Any) -> Any:
+    """matrix[i, column : column + len(row)] = row."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         places = _addresses(context, builder, signature, args, row.width)
-        for block, place in zip(_blocks(builder, args[2]), places, strict=True):
+        for block, place in zip(_blocks(builder, args[3]), places, strict=True):
             builder.store(block, place, align=4)
 
-    return types.void(matrix, i, row), build
+    return types.void(matrix, i, column, row), build
 
 
 @intrinsic(prefer_literal=True)
-def prefetch(_: Any, matrix: Any, i: Any, width: Any) -> Any:
-    """Ask the processor to start fetching matrix[i], which will be needed shortly."""
+def prefetch(_: Any, matrix: Any, i: Any, column: Any, width: Any) -> Any:
+    """Ask the processor to start fetching what `load` will need shortly."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         for place in _addresses(context, builder, signature, args, width.literal_value)[::2]:
             for_writing, keep_close, is_data = _INT(1), _INT(3), _INT(1)
-            address = builder.bitcast(place, cgutils.voidptr_t)
-            builder.call(hint, [address, for_writing, keep_close, is_data])
+            pointer = builder.bitcast(place, cgutils.voidptr_t)
+            builder.call(hint, [pointer, for_writing, keep_close, is_data])
 
-    return types.void(matrix, i, width), build
+    return types.void(matrix, i, column, width), build
 
 
 @intrinsic
@@ -98,16 +118,13 @@ def dot(_: Any, a: Any, b: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         def add(x: Any, y: Any) -> Any:
-            return builder.fadd(x, y, flags=_FUSE)
+            return builder.fadd(x, y, flags=FUSE)
 
         pairs = zip(_blocks(builder, args[0]), _blocks(builder, args[1]), strict=True)
-        products = [builder.fmul(x, y, flags=_FUSE) for x, y in pairs]
+        products = [builder.fmul(x, y, flags=FUSE) for x, y in pairs]
         # Two running sums, so that each addition need not wait for the one before.
-        total = reduce(add, [reduce(add, part) for part in (products[::2], products[1::2]) if part])
-        for step in (4, 2, 1):
-            lanes = ir.VectorType(_INT, LANES)([lane ^ step for lane in range(LANES)])
-            total = add(total, builder.shuffle_vector(total, total, lanes))
-        return builder.extract_element(total, _INT(0))
+        sums = [reduce(add, part) for part in (products[::2], products[1::2]) if part]
+        return sum_lanes(builder, reduce(add, sums))
 
     return types.float32(a, b), build
 
@@ -123,11 +140,9 @@ def _define(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
                 left = _blocks(builder, args[0])
             else:
                 number = context.cast(builder, args[0], a, types.float32)
-                one = builder.insert_element(_BLOCK(None), number, _INT(0))
-                everywhere = builder.shuffle_vector(one, one, ir.VectorType(_INT, LANES)(None))
-                left = [everywhere] * len(right)
+                left = [spread(builder, number)] * len(right)
             emit = getattr(builder, instruction)
-            blocks = [emit(x, y, flags=_FUSE) for x, y in zip(left, right, strict=True)]
+            blocks = [emit(x, y, flags=FUSE) for x, y in zip(left, right, strict=True)]
             return cgutils.pack_array(builder, blocks)
 
         return b(a, b), build

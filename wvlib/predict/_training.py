@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from .._errors import require_count
 from ..vectors import Floats
 
 LANES = 8  # floats in one SIMD block
+_STRIPS = (56, 48, 40, 32)  # floats: two strips must fit in a processor's 16 registers
 _CACHE_LINE = 16  # floats
 _MAX_DIM = 2048
 _MAX_WINDOW = 1000
@@ -20,10 +22,17 @@ _MAX_NUMBERS = 1_000_000_000  # in one matrix: 4 GB
 _HUGE = 100  # healthy vectors hold numbers below 10
 
 
-def padded(matrix: NDArray[Any]) -> Floats:
-    """A copy for the kernels: aligned float32 rows, widened with zeros to whole blocks."""
+def strip_width(dim: int) -> int:
+    """How many columns CBOW takes at a time: the choice that needs the least padding."""
+    if dim <= _STRIPS[0]:
+        return ceil(dim / LANES) * LANES
+    return min(_STRIPS, key=lambda strip: -dim % strip)
+
+
+def padded(matrix: NDArray[Any], multiple: int = LANES) -> Floats:
+    """A copy for the kernels: aligned float32 rows, widened with zeros to a multiple."""
     n, dim = matrix.shape
-    width = -(-dim // LANES) * LANES
+    width = ceil(dim / multiple) * multiple
     memory = np.zeros(n * width + _CACHE_LINE, dtype=np.float32)
     start = -memory.ctypes.data // 4 % _CACHE_LINE
     result = memory[start : start + n * width].reshape(n, width)

@@ -12,8 +12,8 @@ from ..text.corpus import Corpus, Ids, _as_corpus, _require_neighbours
 from ..text.subsampling import _keep_for
 from ..vectors import Floats, WordVectors
 from . import _full_softmax
-from ._sampling import Windows, alias_table
-from ._training import is_tame, padded, require_sizes, require_stable
+from ._sampling import Windows, alias_table, draw_outputs
+from ._training import LANES, is_tame, padded, require_sizes, require_stable, strip_width
 from ._word2vec_loop import Loop, Step
 
 _BATCH_WORK = 2e8  # multiplications: few enough that Stop is obeyed at once
@@ -59,22 +59,25 @@ class _Word2Vec(Model):
         rng = np.random.default_rng(self.random_state)
         counts = corpus._word_counts()
         keep = _keep_for(counts, self.subsample)
+        if self.objective == "softmax":
+            n_predictions = self.epochs * float(keep @ counts) * self._predictions_per_window()
+            _full_softmax.require_practical(len(counts), self.dim, n_predictions)
 
-        # Small random inputs break the symmetry. Zero outputs make every first guess equal.
-        V = padded((2 * rng.random((len(counts), self.dim), dtype=np.float32) - 1) / self.dim)
-        U = padded(np.broadcast_to(0, V.shape))
+        # Random inputs break the symmetry. Zero outputs make every first guess equal.
+        V = padded(self._first_inputs(len(counts), rng), self._columns_at_a_time())
+        U = padded(np.broadcast_to(np.float32(0), V.shape))
         step: Step
         if self.objective == "negative":
             step = partial(self._negative_step, V, U, alias_table(counts))
             n_scores, n_jobs = self.negatives + 1, self.n_jobs
             untrained_loss = n_scores * np.log(2)
+            rows_per_token = self._predictions_per_window() * n_scores + self.window
         else:
-            n_predictions = self.epochs * float(keep @ counts) * self._predictions_per_window()
-            _full_softmax.require_practical(len(counts), self.dim, n_predictions)
             step = partial(self._softmax_step, V, U)
             n_scores, n_jobs = len(counts), 1
             untrained_loss = np.log(n_scores)
-        batch_size = int(min(_BATCH_WORK / (self.window * n_scores * self.dim) + 1, _MAX_BATCH))
+            rows_per_token = self.window * n_scores
+        batch_size = int(min(_BATCH_WORK / (rows_per_token * self.dim) + 1, _MAX_BATCH))
 
         loop = Loop(corpus, step, keep, self.window, self.epochs, rate, batch_size, untrained_loss)
         losses = loop.run(type(self).__name__, n_jobs, rng)
@@ -102,11 +105,20 @@ class _Word2Vec(Model):
         rates: Floats,
         rng: Generator,
     ) -> tuple[float, int]:
-        from . import _kernels  # only now, since numba takes a moment to import
-
-        uniform = rng.random((len(windows.centre), self.negatives))
-        outputs = _kernels.draw_outputs(windows.words[windows.centre], uniform, *noise)
+        outputs = draw_outputs(windows.words.take(windows.centre), self.negatives, noise, rng)
         return self._run_kernel(V, U, windows, outputs, rates)
+
+    def _first_inputs(self, n_words: int, rng: Generator) -> Floats:
+        inputs = rng.random((n_words, self.dim), dtype=np.float32)
+        inputs -= 0.5
+        inputs *= 2 * self._largest_first_value()
+        return inputs
+
+    def _largest_first_value(self) -> float:
+        return 1 / self.dim
+
+    def _columns_at_a_time(self) -> int:
+        return LANES
 
     def _kept_vectors(self) -> Floats:
         raise NotImplementedError
@@ -162,9 +174,11 @@ class SkipGram(_Word2Vec):
     def _run_kernel(
         self, V: Floats, U: Floats, windows: Windows, outputs: Ids, rates: Floats
     ) -> tuple[float, int]:
-        from . import _kernels
+        from . import _kernels  # only now, since numba takes a moment to import
 
-        return _kernels.skip_gram(V.shape[1])(V, U, windows, outputs, rates), windows.n_pairs()
+        group = min(3, 4, key=lambda size: -outputs.shape[1] % size)  # the fewest empty places
+        kernel = _kernels.skip_gram(V.shape[1], group)
+        return kernel(V, U, windows, outputs, rates), windows.n_pairs()
 
     def _softmax_step(
         self, V: Floats, U: Floats, windows: Windows, rates: Floats, rng: Generator
@@ -215,6 +229,15 @@ class CBOW(_Word2Vec):
     def _check(self, corpus: Corpus) -> None:
         super()._check(corpus)
         require_choice("gradient", self.gradient, ["true", "undivided"])
+
+    def _largest_first_value(self) -> float:
+        if self.objective == "softmax":
+            return super()._largest_first_value()
+        # The mean of several tiny vectors says almost nothing, and learning would start slowly.
+        return float(2 / np.sqrt(self.dim))
+
+    def _columns_at_a_time(self) -> int:
+        return strip_width(self.dim)
 
     def _kept_vectors(self) -> Floats:
         return self.input_vectors_ + self.output_vectors_
