@@ -45,8 +45,8 @@ class GloVe(Model):
     def __init__(
         self,
         dim: int = 100,
-        window: int = 10,
-        epochs: int = 15,
+        window: int = 12,
+        epochs: int = 10,
         random_state: int | None = 0,
         n_jobs: int = 1,
         x_max: float = 10,
