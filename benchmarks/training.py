@@ -12,6 +12,7 @@ import resource
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -29,6 +30,7 @@ import wvlib
 from wvlib import datasets
 
 SETTINGS = {"dim": 100, "window": 5, "negatives": 5, "subsample": 1e-4, "epochs": 5}
+OTHER_SETTINGS = [(50, 2), (50, 20), (128, 10), (300, 2), (300, 5), (300, 20)]  # dim, negatives
 MODELS = {"SkipGram": 5, "CBOW": 4}  # how many times as fast as gensim each must be
 GENSIM_RATE = 0.05  # wvlib's rate for skip-gram, and word2vec's own for CBOW
 RUNS = [(0, 1), (1, 2), (2, 2)]  # seed, threads
@@ -114,31 +116,48 @@ def compiling(folder: str) -> Iterator[Result]:
     del os.environ["NUMBA_CACHE_DIR"]
 
 
-def training(name: str, folder: str) -> Iterator[Result]:
+def training(name: str, folder: str, variants: dict[str, dict[str, str]]) -> Iterator[Result]:
+    """`variants` names each form of our model, with its extra arguments."""
     corpus = datasets.wikipedia()
     path = write_shuffled(corpus, folder)
-    scores = []
+    scores = defaultdict(list)
     for seed, threads in RUNS:
         theirs, slow = train_gensim(name, path, seed, threads, **SETTINGS)
-        ours, fast = train_wvlib(name, corpus, seed, threads, **SETTINGS)
-        scores.append([quality(ours), quality(theirs)])
-        times = f"wvlib {fast:.1f} s, gensim {slow:.1f} s, {slow / fast:.1f} x"
-        yield f"{name}, {threads} thread(s): {times}", slow / fast >= MODELS[name]
-    we, they = np.mean(scores, axis=0)
-    good = bool((we >= they - [0.01, 0.02]).all())
-    yield f"{name}, mean of 3 seeds: wvlib {describe(we)}; gensim {describe(they)}", good
+        scores["gensim"].append(quality(theirs))
+        for label, extra in variants.items():
+            ours, fast = train_wvlib(name, corpus, seed, threads, **SETTINGS, **extra)
+            scores[label].append(quality(ours))
+            times = f"wvlib {fast:.1f} s, gensim {slow:.1f} s, {slow / fast:.1f} x"
+            yield f"{label}, {threads} thread(s): {times}", slow / fast >= MODELS[name]
+    for label in variants:
+        we, they = (np.mean(scores[who], axis=0) for who in (label, "gensim"))
+        good = bool((we >= they - [0.01, 0.02]).all())
+        yield f"{label}, mean of 3 seeds: wvlib {describe(we)}; gensim {describe(they)}", good
 
 
 def other_settings(folder: str) -> Iterator[Result]:
-    corpus = datasets.wikipedia(max_tokens=2_000_000, min_count=2)
+    corpus = datasets.wikipedia()
     path = write_shuffled(corpus, folder)
-    yield f"One epoch on one thread, {corpus}", True
-    for dim, negatives in [(50, 2), (50, 20), (128, 10), (300, 2), (300, 20)]:
-        settings = SETTINGS | {"dim": dim, "negatives": negatives, "epochs": 1}
+    yield f"One thread, {corpus}", True
+    for dim, negatives in OTHER_SETTINGS:
+        epochs = max(1, 10 // negatives)  # five epochs of 20 negatives take gensim 20 minutes
+        settings = SETTINGS | {"dim": dim, "negatives": negatives, "epochs": epochs}
         for name, target in MODELS.items():
-            slow = train_gensim(name, path, 0, 1, **settings)[1]
-            ratio = slow / train_wvlib(name, corpus, 0, 1, **settings)[1]
-            yield f"{name}, dim {dim}, {negatives} negatives: {ratio:.1f} x", ratio >= target
+            # Ours runs before and after, in case the machine's speed drifts in between.
+            before, slow, after = (
+                train(name, text, 0, 1, **settings)[1]
+                for train, text in [
+                    (train_wvlib, corpus),
+                    (train_gensim, path),
+                    (train_wvlib, corpus),
+                ]
+            )
+            ratio = 2 * slow / (before + after)
+            times = f"wvlib {before:.1f} and {after:.1f} s, gensim {slow:.1f} s, {ratio:.1f} x"
+            yield (
+                f"{name}, dim {dim}, {negatives} negatives, {epochs} epoch(s): {times}",
+                ratio >= target,
+            )
 
 
 def scoring(folder: str) -> Iterator[Result]:
@@ -202,8 +221,10 @@ def scale(folder: str) -> Iterator[Result]:
 
 PARTS = {
     "compile": compiling,
-    "skip-gram": partial(training, "SkipGram"),
-    "cbow": partial(training, "CBOW"),
+    "skip-gram": partial(training, "SkipGram", variants={"SkipGram": {}}),
+    "cbow": partial(
+        training, "CBOW", variants={"CBOW": {}, "CBOW, undivided": {"gradient": "undivided"}}
+    ),
     "settings": other_settings,
     "scoring": scoring,
     "counting": counting,
