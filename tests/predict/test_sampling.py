@@ -43,20 +43,21 @@ def test_words_are_dropped_before_windows_are_taken():
     assert counts[0] == pytest.approx([0, 1000, 3000], rel=0.07)
 
 
-@given(st.lists(st.integers(0, 5000), min_size=1, max_size=12).filter(any))
-def test_noise_follows_count_to_the_three_quarters(counts):
+@given(st.lists(st.integers(0, 5000), min_size=1, max_size=12).filter(any), st.integers(1, 8))
+def test_noise_follows_count_to_the_three_quarters(counts, uses):
     counts = np.array(counts)
     rng = np.random.default_rng(0)
-    outputs = draw_outputs(np.full(8000, 7, np.int32), 50, alias_table(counts), rng)
+    outputs = draw_outputs(np.full(8000, 7, np.int32), 50, uses, alias_table(counts), rng)
     shares = np.bincount(outputs[:, 1:].ravel(), minlength=len(counts)) / outputs[:, 1:].size
     assert_allclose(shares, counts**0.75 / (counts**0.75).sum(), atol=0.01)
     assert not shares[counts == 0].any() and (outputs[:, 0] == 7).all()
 
 
-def test_noise_is_shared_by_eight_windows_that_lie_apart():
+@pytest.mark.parametrize("uses", [1, 8])
+def test_windows_that_share_noise_lie_apart(uses):
     centres = np.arange(1300, dtype=np.int32)
-    outputs = draw_outputs(centres, 5, alias_table(np.ones(1000)), np.random.default_rng(0))
+    outputs = draw_outputs(centres, 5, uses, alias_table(np.ones(1000)), np.random.default_rng(0))
     assert outputs.shape == (1300, 6) and (outputs[:, 0] == centres).all()
     for noise in outputs[:1280:37, 1:]:
         users = np.flatnonzero((outputs[:, 1:] == noise).all(axis=1))
-        assert np.diff(users).tolist() == [16] * 7
+        assert np.diff(users).tolist() == [16] * (uses - 1)

@@ -12,10 +12,9 @@ from ..vectors import Floats
 Positions = NDArray[np.int64]
 
 NOISE_POWER = 0.75
-# A noise word that was used a moment ago is still in the processor's cache, so each set of noise
-# words serves several windows. They lie apart, because windows that overlap would all push it the
-# same way, which costs about five points on analogies.
-_NOISE_USES, _NOISE_GAP = 8, 16  # windows
+# Windows that share noise lie this far apart. Windows that overlap would all push it the same way,
+# which costs about five points on analogies.
+_NOISE_GAP = 16
 _PIECE = 1000  # tokens
 _MARGIN = 20  # times the window: enough to fill it even when subsampling is severe
 
@@ -75,14 +74,19 @@ def draw_windows(
     return Windows(words.take(kept), centre, first, last)
 
 
-def draw_outputs(centres: Ids, k: int, alias: tuple[Floats, Ids], rng: np.random.Generator) -> Ids:
-    """Shape (windows, 1 + k): each centre word, then k noise words from an `alias_table`."""
+def draw_outputs(
+    centres: Ids, k: int, uses: int, alias: tuple[Floats, Ids], rng: np.random.Generator
+) -> Ids:
+    """Shape (windows, 1 + k): each centre word, then k noise words from an `alias_table`.
+
+    Each set of noise words serves `uses` windows.
+    """
     share, words = alias
-    n_rounds = ceil(len(centres) / (_NOISE_USES * _NOISE_GAP))
+    n_rounds = ceil(len(centres) / (uses * _NOISE_GAP))
     place = len(share) * rng.random((n_rounds, 1, _NOISE_GAP, 1 + k))
     glass = place.astype(np.intp)
     noise = words.take(2 * glass + (place - glass >= share.take(glass)))
-    outputs = noise.repeat(_NOISE_USES, axis=1).reshape(-1, 1 + k)[: len(centres)]
+    outputs = noise.repeat(uses, axis=1).reshape(-1, 1 + k)[: len(centres)]
     outputs[:, 0] = centres
     return outputs
 

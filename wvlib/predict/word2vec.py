@@ -28,6 +28,7 @@ class _Word2Vec(Model):
     output_vectors_: Floats
     losses_: list[float]
     learning_rate_: float
+    _noise_uses = 1
 
     def __init__(
         self,
@@ -105,7 +106,8 @@ class _Word2Vec(Model):
         rates: Floats,
         rng: Generator,
     ) -> tuple[float, int]:
-        outputs = draw_outputs(windows.words.take(windows.centre), self.negatives, noise, rng)
+        centres = windows.words.take(windows.centre)
+        outputs = draw_outputs(centres, self.negatives, self._noise_uses, noise, rng)
         return self._run_kernel(V, U, windows, outputs, rates)
 
     def _first_inputs(self, n_words: int, rng: Generator) -> Floats:
@@ -199,6 +201,9 @@ class CBOW(_Word2Vec):
     Attributes:
         vectors_: input plus output vectors. For CBOW the sum scores better than the inputs alone.
     """
+
+    # Fetching fresh noise words from memory would take CBOW about as long as its arithmetic.
+    _noise_uses = 8
 
     def __init__(
         self,
