@@ -27,7 +27,7 @@ def pair_counts(corpus, window, keep):
 @given(st.lists(st.lists(st.sampled_from("abcde"), max_size=60), max_size=5), st.integers(1, 9))
 def test_windows_stop_at_passages_but_not_at_cuts(passages, piece):
     corpus = Corpus.from_tokens([*passages, ["a", "b"]])
-    with patch("wvlib.predict._sampling._PIECE", piece):
+    with patch.multiple("wvlib.predict._sampling", _PIECE=piece, _PASSAGES=2):
         counts = pair_counts(corpus, 1, np.ones(len(corpus.vocabulary)))
     assert (counts == cooccurrence(corpus, window=1).toarray()).all()
 

@@ -16,6 +16,7 @@ NOISE_POWER = 0.75
 # which costs about five points on analogies.
 _NOISE_GAP = 16
 _PIECE = 1000  # tokens
+_PASSAGES = 100_000
 _MARGIN = 20  # times the window: enough to fill it even when subsampling is severe
 
 
@@ -38,9 +39,16 @@ def cut_into_pieces(corpus: Corpus, window: int) -> Positions:
     Most passages are one piece. A long one is cut, so that it can be shuffled and interrupted
     like any other. The margins let windows see across those cuts.
     """
-    lengths = np.diff(corpus.offsets)
+    # A part at a time, or the temporaries would outweigh the result.
+    parts = (corpus.offsets[i : i + _PASSAGES + 1] for i in range(0, len(corpus), _PASSAGES))
+    kind = np.int32 if len(corpus.ids) < 2**31 else np.int64
+    return np.concatenate([_cut(offsets, window).astype(kind) for offsets in parts])
+
+
+def _cut(offsets: Positions, window: int) -> Positions:
+    lengths = np.diff(offsets)
     n_pieces = np.where(lengths > 1, -(-lengths // _PIECE), 0)
-    low, high = np.repeat(corpus.offsets[:-1], n_pieces), np.repeat(corpus.offsets[1:], n_pieces)
+    low, high = np.repeat(offsets[:-1], n_pieces), np.repeat(offsets[1:], n_pieces)
     start = low + _PIECE * ranges(np.zeros_like(n_pieces), n_pieces)
     stop = np.minimum(start + _PIECE, high)
     margin = _MARGIN * window
@@ -59,6 +67,7 @@ def draw_windows(
     ids: Ids, pieces: Positions, keep: Floats, window: int, rng: np.random.Generator
 ) -> Windows:
     """Subsample the pieces, then give each remaining word a window of radius 1 to `window`."""
+    pieces = pieces.astype(np.int64)
     low, start, stop, high = pieces.T
     words = ids.take(ranges(low, high))
     kept = np.flatnonzero(rng.random(len(words)) < keep.take(words))
