@@ -65,7 +65,7 @@ class CountSVD(Model):
             bar.update()
             U, S, _ = truncated_svd(matrix, self.dim, random_state=self.random_state)
             bar.update()
-        # A word with no context has rounding noise in U, which a cosine would take seriously.
+        # A word with no positive PMI has rounding noise in U, which a cosine would take seriously.
         U[np.diff(matrix.indptr) == 0] = 0
         self.vectors_ = WordVectors(words, U * S**self.singular_power)
         return self
