@@ -1,4 +1,5 @@
 from collections import Counter
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
@@ -51,6 +52,16 @@ def test_noise_follows_count_to_the_three_quarters(counts, uses):
     shares = np.bincount(outputs[:, 1:].ravel(), minlength=len(counts)) / outputs[:, 1:].size
     assert_allclose(shares, counts**0.75 / (counts**0.75).sum(), atol=0.01)
     assert not shares[counts == 0].any() and (outputs[:, 0] == 7).all()
+
+
+@given(st.lists(st.integers(0, 5000), min_size=1, max_size=12).filter(any))
+def test_evenly_spaced_numbers_give_the_noise_distribution_closely(counts):
+    counts = np.array(counts)
+    evenly = (np.arange(20_000) + 0.5) / 20_000
+    rng = SimpleNamespace(random=lambda shape: evenly.repeat(2).reshape(shape))
+    outputs = draw_outputs(np.full(20_000, 7, np.int32), 1, 1, alias_table(counts), rng)
+    shares = np.bincount(outputs[:, 1], minlength=len(counts)) / 20_000
+    assert_allclose(shares, counts**0.75 / (counts**0.75).sum(), atol=1e-3)
 
 
 @pytest.mark.parametrize("uses", [1, 8])
