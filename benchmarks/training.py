@@ -144,14 +144,9 @@ def other_settings(folder: str) -> Iterator[Result]:
         settings = SETTINGS | {"dim": dim, "negatives": negatives, "epochs": epochs}
         for name, target in MODELS.items():
             # Ours runs before and after, in case the machine's speed drifts in between.
-            before, slow, after = (
-                train(name, text, 0, 1, **settings)[1]
-                for train, text in [
-                    (train_wvlib, corpus),
-                    (train_gensim, path),
-                    (train_wvlib, corpus),
-                ]
-            )
+            before = train_wvlib(name, corpus, 0, 1, **settings)[1]
+            slow = train_gensim(name, path, 0, 1, **settings)[1]
+            after = train_wvlib(name, corpus, 0, 1, **settings)[1]
             ratio = 2 * slow / (before + after)
             times = f"wvlib {before:.1f} and {after:.1f} s, gensim {slow:.1f} s, {ratio:.1f} x"
             yield (
